@@ -16,6 +16,7 @@ from power_assets.home import Home, default_root
 from power_assets.spelling import fold
 from power_assets.warehouse import query as warehouse
 from power_assets.warehouse.declaration import Table
+from power_assets.warehouse.migration import open_current
 from power_assets.warehouse.store import Store
 from power_assets.warehouse.tables import table_named
 
@@ -28,7 +29,7 @@ def _open(root: Path | str | None) -> Home:
     root = default_root() if root is None else Path(root).expanduser()
     if not (root / "format.json").exists():
         raise PowerAssetsError(f"{root} is not a home. Set POWER_ASSETS_HOME, or give home=.")
-    return Home.open(root)
+    return open_current(root)
 
 
 def _span(when: When) -> tuple[datetime, datetime] | tuple[None, None]:

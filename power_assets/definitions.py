@@ -1,6 +1,6 @@
 """What Dagster loads: the definitions for the home in POWER_ASSETS_HOME."""
 
-from power_assets.home import Home
 from power_assets.orchestration.assembly import build_definitions
+from power_assets.warehouse.migration import open_current
 
-defs = build_definitions(Home.open())
+defs = build_definitions(open_current())

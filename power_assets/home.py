@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from power_assets.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HOME_VARIABLE = "POWER_ASSETS_HOME"
 
 
@@ -27,26 +27,32 @@ def default_root() -> Path:
 class Home:
     root: Path
     simulated: bool = False
+    format: int = FORMAT_VERSION
 
     @classmethod
     def open(cls, root: Path | str | None = None, *, simulated: bool = False) -> Self:
-        """Open a home, or make it. `simulated` marks a new one for good."""
+        """Open a home, or make it. `simulated` marks a new one for good. `open_current` also migrates it."""
         root = default_root() if root is None else Path(root).expanduser().resolve()
-        marker = root / "format.json"
+        marker, text = cls(root, simulated).marker()
         if not marker.exists():
             (root / "inbox").mkdir(parents=True, exist_ok=True)
-            write_atomically(marker, json.dumps({"format": FORMAT_VERSION, "simulated": simulated}))
+            write_atomically(marker, text)
         try:
             recorded = json.loads(marker.read_bytes())
-            is_newer = recorded["format"] > FORMAT_VERSION
+            if not isinstance(recorded["format"], int) or recorded["format"] < 1:
+                raise ValueError("no release has written this format")
         except (ValueError, KeyError, TypeError) as error:
             raise DamagedStoreError(f"{marker} is damaged. Restore it from a backup.") from error
-        if is_newer:
+        if recorded["format"] > FORMAT_VERSION:
             raise PowerAssetsError(
                 f"{root} has format {recorded['format']}, and this release reads up to format {FORMAT_VERSION}. "
                 "It was left untouched: upgrade power-assets."
             )
-        return cls(root, bool(recorded.get("simulated")))
+        return cls(root, bool(recorded.get("simulated")), recorded["format"])
+
+    def marker(self) -> tuple[Path, str]:
+        """The file that makes a folder a home, and its text."""
+        return self.root / "format.json", json.dumps({"format": self.format, "simulated": self.simulated})
 
     @cached_property
     def settings(self) -> "Settings":

@@ -9,6 +9,7 @@ import typer
 
 from power_assets import clock
 from power_assets.home import Home
+from power_assets.warehouse.migration import open_current
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def open_home() -> Home:
     """The home that a command works in. A simulated one says so each time."""
-    home = Home.open()
+    home = open_current()
     if home.simulated:
         typer.echo("SIMULATED DATA: this is a demo home.", err=True)
     return home

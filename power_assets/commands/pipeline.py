@@ -11,6 +11,7 @@ from power_assets.commands.output import open_home
 from power_assets.disk import write_atomically
 from power_assets.errors import PowerAssetsError
 from power_assets.home import Home, default_root
+from power_assets.warehouse.migration import open_current
 
 Offline = Annotated[bool, typer.Option("--offline", help="Contact nobody: no publisher, and no model hub.")]
 Port = Annotated[int, typer.Option(min=1, max=65534, help="The UI's port. The reports are served on the next one.")]
@@ -48,7 +49,7 @@ def demo(
     from power_assets.sample import write_sample
 
     _go_offline()
-    home = Home.open(default_root() / "demo", simulated=True)
+    home = open_current(default_root() / "demo", simulated=True)
     if not home.simulated:
         raise PowerAssetsError(f"{home.root} is a home of real data, so the demo will not write in it.")
     offsets = [timedelta(0)]

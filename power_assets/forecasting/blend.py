@@ -13,6 +13,8 @@ from power_assets.forecasting.constraints import make_physical
 from power_assets.forecasting.members.base import Answers
 from power_assets.forecasting.mixture import median_of, pool
 from power_assets.forecasting.panel import View
+from power_assets.forecasting.revisions import revised
+from power_assets.forecasting.targets import Target
 from power_assets.forecasting.track import Track
 from power_assets.forecasting.windows import typical_error
 
@@ -20,7 +22,9 @@ LAST_LEADS = np.array([1, 3, 8, 24, 48, 96, 168])
 LEADS_SAMPLED = 8
 HALF_LIFE = 60
 """In tracked origins."""
-PRIOR_STRENGTH = 10.0
+PRIOR_STRENGTH = 30.0
+TOLL = 1.0
+"""What a member with no starting share must gain before it gets one, since among many some gain by chance."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Blend:
     def learn(cls, track: Track, names: list[str], origin: int) -> Self:
         """From the outcomes that were known at `origin`. Recent ones count for more, so it follows a new regime."""
         record, bands = track.before(origin), int(_band(track.horizon)) + 1
-        weights, stretch = np.array([_prior(names, lead) for lead in LAST_LEADS[:bands]]), np.ones((bands, 2))
+        weights = np.array([_prior(track.panel.target, names, lead) for lead in LAST_LEADS[:bands]])
+        stretch = np.ones((bands, 2))
         if len(record.view) and record.answers.keys() & set(names):
             for band in range(bands):
                 leads = _sampled_leads(band, track.horizon)
@@ -49,16 +54,17 @@ class Blend:
         leads = np.arange(1, members[0].shape[1] + 1)
         quantiles = pool(members, _by_lead(self.weights, leads), typical_error(view))
         median, widths = median_of(quantiles), np.diff(quantiles) * _by_lead(self.stretch, leads)
-        return make_physical(view, np.stack([median - widths[..., 0], median, median + widths[..., 1]], axis=2))
+        band = np.stack([median - widths[..., 0], median, median + widths[..., 1]], axis=2)
+        return make_physical(view, revised(view, band))
 
     def shares(self, horizon: int) -> dict[str, float]:
         """Each member's mean weight over the horizon."""
         return dict(zip(self.names, _by_lead(self.weights, np.arange(1, horizon + 1)).mean(0).tolist(), strict=True))
 
 
-def _prior(names: list[str], lead: int) -> NDArray:
+def _prior(target: Target, names: list[str], lead: int) -> NDArray:
     """The shares of the members that are trusted at this lead time, or equal ones if none is."""
-    trusted = np.array([CANDIDATES[name].shares * (lead <= CANDIDATES[name].trusted_for) for name in names], float)
+    trusted = np.array([target.shares.get(name, 1) * (lead <= CANDIDATES[name].trusted_for) for name in names], float)
     return trusted / trusted.sum() if trusted.any() else np.full(len(names), 1 / len(names))
 
 
@@ -101,5 +107,6 @@ def _least_error(errors: NDArray, counts: NDArray, prior: NDArray) -> NDArray:
         heavy = 1e4 * (counts.sum() + PRIOR_STRENGTH)
         curvature = errors.T @ (errors * reweighted[:, None]) + PRIOR_STRENGTH * np.eye(len(prior)) + heavy * ones
         root = np.linalg.cholesky(curvature)
-        weights = nnls(root.T, np.linalg.solve(root, PRIOR_STRENGTH * prior + heavy))[0]
+        pull = PRIOR_STRENGTH * prior + heavy - TOLL * np.sqrt(counts.sum()) * (prior == 0)
+        weights = nnls(root.T, np.linalg.solve(root, pull))[0]
     return weights / weights.sum()

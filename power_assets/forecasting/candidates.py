@@ -19,10 +19,10 @@ class Candidate:
     path: str
     """Module and class, or function, within power_assets. It gives a `Member` or any scikit-learn regressor."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
-    kind: Literal["naive", "learned", "pretrained"] = "learned"
+    kind: Literal["naive", "adaptive", "learned", "pretrained"] = "learned"
+    """Only learned members are stored. An adaptive one fits itself to each case's past."""
     trusted_for: float = math.inf
-    """The lead times at which it starts with `shares` of the blend. At later ones it must earn its weight."""
-    shares: int = 1
+    """The lead times at which it starts with a share of the blend. At later ones it must earn its weight."""
 
     def build(self, **parameters: Any) -> Any:
         module, name = f"power_assets.{self.path}".rsplit(".", 1)
@@ -58,7 +58,9 @@ CANDIDATES = {
     "linear": Candidate("forecasting.members.linear.Linear"),
     "trees": Candidate("forecasting.members.trees.Trees"),
     "network": Candidate("forecasting.members.network.Network"),
-    "next_hour": Candidate("forecasting.members.next_hour.NextHour", trusted_for=1, shares=3),
+    "scenarios": Candidate("forecasting.members.scenarios.Scenarios"),
+    "next_hour": Candidate("forecasting.members.next_hour.NextHour", trusted_for=1),
+    "anomalies": Candidate("forecasting.members.anomalies.Anomalies", kind="adaptive"),
     "chronos": _chronos(context=512),
     "chronos_days_off": _chronos(context=768, calendar=("rest",)),
     "chronos_calendar": _chronos(context=1024, calendar=("rest", "daylight")),
@@ -81,10 +83,10 @@ def of_kind(kind: str, names: tuple[str, ...]) -> list[str]:
 
 
 def ready_members(home: Home, names: tuple[str, ...]) -> tuple[dict[str, Member], str | None]:
-    """The members that need no fitting, and why any that the settings ask for is missing."""
+    """The members that need no training, and why any that the settings ask for is missing."""
     from power_assets.forecasting.members.pretrained import HUB_NAME, MissingWeightsError, load_network
 
-    members = {name: CANDIDATES[name].build() for name in of_kind("naive", names)}
+    members = {name: CANDIDATES[name].build() for kind in ("naive", "adaptive") for name in of_kind(kind, names)}
     source, pretrained = home.settings.forecasting.pretrained, of_kind("pretrained", names)
     if not pretrained or source.lower() == OFF:
         return members, None

@@ -16,7 +16,8 @@ from power_assets.forecasting.observations import (
     with_live_snapshots,
 )
 from power_assets.forecasting.panel import Limits, Panel, Schedule, grid
-from power_assets.forecasting.targets import DAY, HOUR, WEEK, Target
+from power_assets.forecasting.revisions import expected_revisions
+from power_assets.forecasting.targets import DAY, HOUR, TARGETS, WEEK, Target
 from power_assets.home import Home
 from power_assets.price_limits import price_limits
 from power_assets.warehouse.store import Store
@@ -27,7 +28,7 @@ NEXT_DAY_KNOWN_FROM = 20 * HOUR
 
 SAME_TABLE = {
     "energy_balance": ("load_mw", "wind_mw"),
-    "weather": ("temperature_c", "humidity_pct", "pressure_hpa", "wind_direction_deg"),
+    "weather": ("temperature_c", "humidity_pct", "pressure_hpa", "wind_direction_deg", "gust_ms"),
 }
 HOURLY_COMPANIONS = {*SAME_TABLE["energy_balance"], *SAME_TABLE["weather"], "easterly", "northerly"}
 DAY_AHEAD = {"pld_hourly": "price_brl_mwh", "marginal_cost": "cost_brl_mwh"}
@@ -57,6 +58,7 @@ def load_panel(home: Home, target: Target, *, start: datetime | None = None, is_
         limits=_price_limits(home, panel) if target.column == "price_brl_mwh" else panel.limits,
         companions=inputs.companions(),
         schedules=inputs.schedules(),
+        revisions=inputs.revisions() if target.column == "price_brl_mwh" else None,
         totals={} if plants is None else {name: tuple(group.index) for name, group in plants.groupby("subsystem")},
     )
 
@@ -137,6 +139,16 @@ class _Inputs:
             for table, values in found.items()
             if not values.empty
         }
+
+    def revisions(self) -> NDArray | None:
+        """Learned from the whole of both tables, which go back further than the panel."""
+        inflow, prices = read_wide(self._home, "inflow", SLOW["inflow"]), observed(self._home, TARGETS["pld_weekly"])
+        if inflow.empty or prices.empty:
+            return None
+        days = (rows.set_axis(pd.DatetimeIndex(rows.index).tz_localize(None).normalize()) for rows in (inflow, prices))
+        expected = expected_revisions(*days).to_frame()
+        lag = table_named("inflow").publication_lag or timedelta(0)
+        return np.nan_to_num(self._as_known(expected.set_axis(midnights(expected.index)), lag, keep=WEEK)[0])
 
     def _read(self, table: str, column: str) -> pd.DataFrame:
         return read_wide(self._home, table, column, self._since)

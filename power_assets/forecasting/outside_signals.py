@@ -5,13 +5,18 @@ from numpy.typing import NDArray
 
 from power_assets.forecasting.loading import HOURLY_COMPANIONS
 from power_assets.forecasting.panel import View
+from power_assets.forecasting.targets import WEEK
 from power_assets.forecasting.windows import History
 
 SCHEDULE_SPAN = 48
 
 
 def outside_signals(own: History) -> dict[str, NDArray]:
-    return _coupling(own.view, own) | _companions(own.view, own) | _schedules(own.view, own.leads)
+    view = own.view
+    found = _coupling(view, own) | _companions(view, own) | _schedules(view, own.leads)
+    if view.target.step == WEEK:
+        found["revision"] = view.revision[:, None] * own.last / own.scale
+    return found
 
 
 def _coupling(view: View, own: History) -> dict[str, NDArray]:

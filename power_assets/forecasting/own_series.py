@@ -13,7 +13,7 @@ from power_assets.forecasting.candidates import ready_members
 from power_assets.forecasting.loading import panel_of, require_history
 from power_assets.forecasting.observations import midnights
 from power_assets.forecasting.outlook import newest_cases
-from power_assets.forecasting.targets import BASELINES, DAY, HOUR, LEARNED, WEEK, Target
+from power_assets.forecasting.targets import BASELINES, DAY, HOUR, LEARNED, NETWORKS_FIRST, WEEK, Target
 from power_assets.home import Home
 from power_assets.sources.formats import read_frame, to_numbers, to_times
 from power_assets.spelling import fold
@@ -22,8 +22,9 @@ MOST_SERIES = 24
 TRIED_ORIGINS = 30
 CLOCK_COLUMNS = {fold(name) for name in ("hora", "horário", "hour", "time")}
 
-_HOURLY_MEMBERS = (*BASELINES, *LEARNED, "next_hour", "chronos_calendar")
-_HOURLY = Target("the file", "", "", "", "", members=_HOURLY_MEMBERS, refit_every=60 * 24, decimals=3)
+_HOURLY_MEMBERS = (*BASELINES, *LEARNED, "next_hour", "anomalies", "chronos_calendar")
+_SHARES = NETWORKS_FIRST | {"next_hour": 20, "anomalies": 5, "chronos_calendar": 8, "chronos": 8}
+_HOURLY = Target("the file", "", "", "", "", _HOURLY_MEMBERS, _SHARES, refit_every=60 * 24, decimals=3)
 _SLOW = replace(_HOURLY, members=("last_value", *LEARNED, "chronos"), season=1, cadence=1, least=30, refit_every=60)
 TARGET_BY_STEP = {
     HOUR: _HOURLY,

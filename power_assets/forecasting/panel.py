@@ -58,6 +58,8 @@ class Panel:
     schedules: dict[str, Schedule] = field(default_factory=dict)
     totals: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Series that are the sum of others."""
+    revisions: NDArray | None = None
+    """For each origin, the change in log price that is expected when the next operating week begins."""
 
     @cached_property
     def calendar(self) -> Calendar:
@@ -147,6 +149,11 @@ class View:
     def is_active(self) -> NDArray:
         """False where a series has fallen silent, such as a plant that has closed."""
         return self.age <= max(FRESH_FOR // self.target.step, 4)
+
+    @property
+    def revision(self) -> NDArray:
+        expected = self._panel.revisions
+        return np.zeros(len(self)) if expected is None else expected[self.origins]
 
     def places(self, leads: NDArray) -> NDArray:
         return self.origins[:, None] + leads

@@ -37,7 +37,8 @@ class Request:
 def run_backtest(home: Home, target: Target, request: Request) -> tuple[Backtest, str | None]:
     """The result, and a warning if the pretrained model could not take part."""
     if request.model:
-        target = replace(target, members=(request.model.strip().lower().replace("-", "_"),))
+        member = request.model.strip().lower().replace("-", "_")
+        target = replace(target, members=(member,), is_moved_by_revision=False)
         of_kind("learned", target.members)
     horizon, every = request.horizon or target.horizon, _steps(request.every, target)
     if horizon >= target.reach:

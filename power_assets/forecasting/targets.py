@@ -1,6 +1,7 @@
 """What is forecast, from which tables, and how far ahead. Spans are counted in the target's own steps."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 from power_assets.errors import PowerAssetsError
@@ -21,6 +22,8 @@ class Target:
     column: str
     members: tuple[str, ...]
     """The candidates that are blended."""
+    shares: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """Their starting shares of the blend, where these are not 1."""
     inputs: tuple[str, ...] = ()
     """The other tables that inform it. Any of them may be empty or late."""
     naive: str = "last_value"
@@ -44,6 +47,8 @@ class Target:
     """How far back the tables are read."""
     is_coupled: bool = False
     """Whether the series move together, and so inform each other."""
+    is_moved_by_revision: bool = False
+    """Whether the blend is moved by the expected weekly revision, which its members see too few weeks to learn."""
     decimals: int = 2
 
     @property
@@ -62,7 +67,8 @@ class Target:
 
 
 BASELINES = ("last_value", "same_time_yesterday", "typical_day", "typical_course")
-LEARNED = ("linear", "trees", "network")
+LEARNED = ("linear", "trees", "network", "scenarios")
+NETWORKS_FIRST = {"scenarios": 10, "network": 2}
 SEARCHED = ("searched_mlp", "searched_lstm", "committee_01", "committee_02")
 
 TARGETS = {
@@ -75,6 +81,7 @@ TARGETS = {
             "energy_balance",
             "thermal_mw",
             members=(*BASELINES, *LEARNED, "next_hour", "chronos_days_off", "bagged_svr"),
+            shares=NETWORKS_FIRST | {"chronos_days_off": 8, "next_hour": 60},
             inputs=("thermal_live", "pld_hourly", "marginal_cost", "plant_cost", *HYDROLOGY),
             is_coupled=True,
             decimals=1,
@@ -86,6 +93,7 @@ TARGETS = {
             "thermal_dispatch",
             "verified_mw",
             members=(*BASELINES, *LEARNED, "bagged_svr"),
+            shares=NETWORKS_FIRST,
             inputs=("pld_hourly", "marginal_cost", "plant_cost"),
             cadence=24,
             stride=24,
@@ -100,6 +108,7 @@ TARGETS = {
             "pld_hourly",
             "price_brl_mwh",
             members=(*BASELINES, *LEARNED, "chronos", "chronos_calendar"),
+            shares=NETWORKS_FIRST | {"chronos": 4, "chronos_calendar": 4, "typical_course": 3},
             inputs=("marginal_cost_weekly", "daily_load", *HYDROLOGY),
             naive="same_time_yesterday",
             horizon=168,
@@ -107,6 +116,7 @@ TARGETS = {
             cadence=24,
             stride=24,
             is_coupled=True,
+            is_moved_by_revision=True,
         ),
         Target(
             "pld_weekly",
@@ -133,7 +143,8 @@ TARGETS = {
             "m/s",
             "weather",
             "wind_speed_ms",
-            members=(*BASELINES, *LEARNED, "next_hour", "chronos_daylight", *SEARCHED),
+            members=(*BASELINES, *LEARNED, "anomalies", "chronos_daylight", *SEARCHED),
+            shares={"anomalies": 40, "scenarios": 6, "network": 2, "chronos_daylight": 5},
             naive="same_time_yesterday",
             history=20 * 365 * DAY,
         ),

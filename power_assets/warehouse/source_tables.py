@@ -232,6 +232,7 @@ WEATHER = Table(
         Column("temperature_c", "number", "Air temperature.", "°C", -20, 50),
         Column("humidity_pct", "number", "Relative humidity.", "%", 0, 100),
         Column("pressure_hpa", "number", "Pressure at the station.", "hPa", 600, 1_100),
+        Column("gust_ms", "number", "Strongest gust of the hour. Only INMET gives it.", "m/s", 0, 100),
     ),
     key=("station", "time", "height_m"),
     time="time",

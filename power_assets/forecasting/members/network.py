@@ -16,6 +16,7 @@ from power_assets.models.network import seeded
 BATCH = 256
 MOST_EPOCHS = 4
 NOISE_ROWS = 4096
+ROWS_AT_ONCE = 1024
 
 
 class Network(LearnedMember):
@@ -41,7 +42,7 @@ class Network(LearnedMember):
         changes = torch.tensor(examples.changes, dtype=torch.float32)
         # Early leads move little, and would otherwise hardly count.
         chances = examples.weights * np.minimum(examples.leads, 24) ** -0.7
-        levels, steps = torch.tensor(SLICE_LEVELS).float(), min(self.steps, MOST_EPOCHS * len(rows) // BATCH + 50)
+        steps = min(self.steps, MOST_EPOCHS * len(rows) // BATCH + 50)
         batches = np.random.default_rng(0).choice(len(rows), (steps, self.copies, BATCH), p=chances / chances.sum())
         # The copies differ in how sharply they see the calendar, whose effects last in some years and not in others.
         is_calendar = torch.tensor([name in examples.features.calendar for name in self.names_])
@@ -53,9 +54,8 @@ class Network(LearnedMember):
             for batch in torch.tensor(batches):
                 # Drawing fresh noise would take as long as the step itself.
                 noisy = _rows(inputs, batch).addcmul_(_rows(noise, torch.randint(NOISE_ROWS, batch.shape)), loudness)
-                misses = changes[batch, None] - _quantiles(network(noisy), _rows(anchor_values, batch))
                 optimiser.zero_grad()
-                torch.maximum(levels * misses, (levels - 1) * misses).sum(2).mean().backward()
+                self._loss(network(noisy), _rows(anchor_values, batch), changes[batch, None]).backward()
                 optimiser.step()
                 schedule.step()
         self.weights_ = {name: value.numpy() for name, value in network.state_dict().items()}
@@ -66,18 +66,32 @@ class Network(LearnedMember):
         with seeded(0), torch.no_grad():
             network = self._build()
             network.load_state_dict({name: torch.tensor(value) for name, value in self.weights_.items()})
-            quantiles = _quantiles(network(inputs.expand(self.copies, -1, -1)), anchor_values)
-        return question.features.unscale(quantiles.mean(0).numpy())
+            parts = zip(inputs.split(ROWS_AT_ONCE), anchor_values.split(ROWS_AT_ONCE), strict=True)
+            slices = [self._slices(network(rows.expand(self.copies, -1, -1)), anchors) for rows, anchors in parts]
+        return question.features.unscale(torch.cat(slices).numpy())
+
+    def _first_outputs(self) -> Tensor:
+        """Training starts out leaning on the last value."""
+        return torch.cat([torch.zeros(SLICES), torch.tensor([2.0]), torch.zeros(self.anchors_)])
+
+    def _loss(self, outputs: Tensor, anchors: Tensor, changes: Tensor) -> Tensor:
+        levels, misses = torch.tensor(SLICE_LEVELS).float(), changes - _quantiles(outputs, anchors)
+        return torch.maximum(levels * misses, (levels - 1) * misses).sum(2).mean()
+
+    def _slices(self, outputs: Tensor, anchors: Tensor) -> Tensor:
+        """From (copy, row, output) to (row, slice)."""
+        return _quantiles(outputs, anchors).mean(0)
 
     def _inputs(self, rows: NDArray) -> tuple[Tensor, Tensor]:
         scaled = ((np.arcsinh(rows) - self.centre_) / self.spread_).clip(-5, 5)
         return torch.tensor(scaled).contiguous(), torch.tensor(rows[:, : self.anchors_]).contiguous()
 
     def _build(self) -> nn.Module:
-        sizes = pairwise([len(self.names_), self.width, self.width, SLICES + self.anchors_ + 1])
+        start = self._first_outputs()
+        sizes = pairwise([len(self.names_), self.width, self.width, len(start)])
         first, second, output = (_Layers(self.copies, *size) for size in sizes)
         nn.init.zeros_(output.weight)
-        nn.init.constant_(output.bias[..., SLICES], 2)  # Training starts out leaning on the last value.
+        output.bias.data.copy_(start)
         return nn.Sequential(first, nn.SiLU(), second, nn.SiLU(), output)
 
 

@@ -15,6 +15,9 @@ from power_assets.forecasting.windows import median, middle_mean, recent, season
 
 MOST_CASES = 120_000
 CASES_AT_ONCE = 2_000
+ANALOGUE_HOURS = 14 * 24
+# With so narrow a bend, Huber's loss is nearly absolute error, and is fitted three times as fast.
+_BOOSTING = {"objective": "huber", "alpha": 0.2, "learning_rate": 0.25, "num_leaves": 63, "min_data_in_leaf": 60}
 
 Columns = dict[str, NDArray]
 
@@ -22,7 +25,7 @@ Columns = dict[str, NDArray]
 class NextHour(LearnedMember):
     """Boosted trees on the latest hourly moves, and on the moves made at this time of day. Later hours repeat it."""
 
-    def __init__(self, rounds: int = 150) -> None:
+    def __init__(self, rounds: int = 400) -> None:
         self.rounds = rounds
 
     def fit(self, examples: Examples) -> Self:
@@ -32,9 +35,9 @@ class NextHour(LearnedMember):
         self.names_ = [name for name, values in parts[-1].items() if name != "last" and not np.isnan(values).all()]
         rows = np.vstack([self._matrix(part) for part in parts])
         last, scale = (np.concatenate([part[name] for part in parts]) for name in ("last", "scale"))
-        known, weights = ~np.isnan(outcomes), np.sqrt(scale) * 0.5**past.age
+        known, weights = ~np.isnan(outcomes), np.sqrt(scale) * 0.5 ** (past.age / 4)
         changes, weights = ((outcomes - last) / scale)[known], weights[known] / weights.mean()
-        self.booster_ = boost(rows[known], changes, weights, self.rounds, min_data_in_leaf=60)
+        self.booster_ = boost(rows[known], changes, weights, self.rounds, **_BOOSTING)
         return self
 
     def predict(self, question: Question) -> NDArray:
@@ -52,7 +55,10 @@ def _columns(view: View) -> Columns:
     last, moves = past[:, -1:], np.diff(past, axis=1, prepend=past[:, :1])
     scale = (np.abs(moves[:, -24:]).mean(1) + np.abs(moves[:, -168:]).mean(1))[:, None] / 2 + 1e-3 * (np.abs(last) + 1)
     found = {"last": last[:, 0], "scale": scale[:, 0], "level": (last / scale)[:, 0]}
-    return found | _moves(view, moves / scale) | _places((past - last) / scale) | _inputs(view) | _calendar(view)
+    # Plants start and ramp in set amounts, so the unscaled figures count too.
+    found |= {"unscaled_value": last[:, 0], "unscaled_move_1": moves[:, -1], "unscaled_move_2": moves[:, -2]}
+    past = (past - last) / scale
+    return found | _moves(view, moves / scale) | _places(past) | _analogues(past) | _inputs(view) | _calendar(view)
 
 
 def _moves(view: View, moves: NDArray) -> Columns:
@@ -68,6 +74,9 @@ def _moves(view: View, moves: NDArray) -> Columns:
         "coming_mean": coming.mean(1),
         "coming_alike": median(np.take_along_axis(coming, alike, axis=1)),
         "coming_size": median(np.abs(coming)),
+        "last_size": sizes[:, -1],
+        "acceleration": moves[:, -1] - moves[:, -2],
+        "ramp_share": moves[:, -2] * np.sign(moves[:, -1]) / (sizes[:, -1] + 0.1),
         "made_1": made[:, 0],
         "made_median_7": median(made[:, :7]),
         "made_usual": middle_mean(made),
@@ -90,6 +99,32 @@ def _places(past: NDArray) -> Columns:
         **{f"lag_{hours}": past[:, -1 - hours] for hours in (23, 24)},
         "slot_median_7": median(past[:, -168::24]),
     }
+
+
+def _analogues(past: NDArray) -> Columns:
+    """What the series did next when it lately stood near here, or had just moved as it now has."""
+    past = past[:, -ANALOGUE_HOURS:]
+    places, moves = past[:, :-1], np.diff(past)
+    fading = 0.995 ** np.arange(moves.shape[1], dtype=np.float32)[::-1]
+    found: Columns = {}
+    for width in (1, 3):
+        nearness = np.exp(-np.abs(places) / width) * fading
+        found[f"time_near_{width}"] = nearness.sum(1)
+        found[f"centre_near_{width}"] = _leaning(places, nearness)
+        found[f"move_near_{width}"] = _leaning(moves.clip(-3, 3), nearness)
+    small, tamed = moves.clip(-1.5, 1.5), np.arcsinh(moves)
+    momentum = (small[:, 1:] * small[:, :-1]) @ fading[1:] / (small**2 @ fading + 0.1)
+    likeness = np.exp(-2 * np.abs(tamed[:, :-1] - tamed[:, -1:]) - np.abs(np.arcsinh(places[:, 1:])) / 2)
+    return found | {
+        "momentum": momentum,
+        "momentum_move": momentum * small[:, -1],
+        "move_after_alike": _leaning(tamed[:, 1:], likeness),
+    }
+
+
+def _leaning(values: NDArray, weights: NDArray) -> NDArray:
+    """A weighted mean, drawn to zero where the weights are slight."""
+    return (weights * values).sum(1) / (weights.sum(1) + 0.3)
 
 
 def _inputs(view: View) -> Columns:

@@ -10,8 +10,15 @@ import pandas as pd
 from power_assets.sources.quality.draft import Draft
 from power_assets.warehouse import rules
 
-SPEED = "wind_speed_ms"
-STUCK_HOURS = {SPEED: 12, "wind_direction_deg": 24, "temperature_c": 18, "pressure_hpa": 18, "humidity_pct": 24}
+SPEED, GUST = "wind_speed_ms", "gust_ms"
+STUCK_HOURS = {
+    SPEED: 12,
+    GUST: 12,
+    "wind_direction_deg": 24,
+    "temperature_c": 18,
+    "pressure_hpa": 18,
+    "humidity_pct": 24,
+}
 """One value for this many readings in a row is no weather."""
 CALM_MS, LONGEST_CALM_HOURS = 0.5, 24
 SATURATED_PCT = 90
@@ -37,7 +44,8 @@ def check_hourly_sensors(draft: Draft) -> None:
     days = draft.rows["time"].dt.floor("D")
     for first, last in periods:
         span = f"from {first:%Y-%m-%d} to {last:%Y-%m-%d}"
-        draft.drop_values(days.between(first, last), rules.FAILING, f"the anemometer was failing {span}", SPEED)
+        for name in draft.rows.columns.intersection([SPEED, GUST]):
+            draft.drop_values(days.between(first, last), rules.FAILING, f"the anemometer was failing {span}", name)
         draft.notes.append(f"Its anemometer was failing {span}, so those wind speeds are left out.")
     draft.withdraw(rules.STUCK, rules.FAILING)
 
@@ -46,7 +54,7 @@ def _is_stuck(column: pd.Series) -> pd.Series:
     readings = column.dropna()
     run = readings.groupby((readings != readings.shift()).cumsum()).transform("size")
     is_stuck = run >= STUCK_HOURS[str(column.name)]
-    if column.name == SPEED:
+    if column.name in (SPEED, GUST):
         is_stuck &= (readings > CALM_MS) | (run >= LONGEST_CALM_HOURS)
     elif column.name == "humidity_pct":
         # Fog and rain can hold the air saturated for days.
@@ -58,7 +66,7 @@ def _failing_periods(rows: pd.DataFrame) -> list[tuple[pd.Timestamp, pd.Timestam
     """The first and last day of each spell of days with stalls that holds a failing week."""
     speed, days = rows[SPEED], rows["time"].dt.floor("D")
     is_daytime = rows["time"].dt.hour.isin(DAYTIME_UTC)
-    is_gusty = rows["gust_ms"] >= GUSTY_MS if "gust_ms" in rows else False
+    is_gusty = rows[GUST] >= GUSTY_MS if GUST in rows else False
     daytime_mean = speed.where(is_daytime).groupby(days).transform("mean")
     is_dragging = (daytime_mean < DRAGGING_SHARE * daytime_mean.quantile(0.75)) & speed.notna()
     is_stalled = ((speed <= STOPPED_MS) & (is_gusty | is_daytime)) | is_dragging | _is_stuck(speed)

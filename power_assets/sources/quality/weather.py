@@ -18,7 +18,8 @@ def drop_codes_and_impossible(draft: Draft) -> None:
         is_possible = readings.between(column.low, column.high)
         reason = f"{name} is outside {column.low:g} to {column.high:g} {column.unit}"
         draft.drop_values(~is_possible, rules.IMPOSSIBLE, reason, name)
-        if readings.count() - is_possible.sum() > max(len(readings) / 2, ENOUGH_TO_TELL):
+        is_own_sensor = name != "gust_ms"
+        if is_own_sensor and readings.count() - is_possible.sum() > max(len(readings) / 2, ENOUGH_TO_TELL):
             mostly_impossible.append(name)
     # One sensor can break. When two are out of range, the file is at fault, and the rest cannot be trusted.
     if len(mostly_impossible) > 1:

@@ -11,6 +11,7 @@ so a task carries its data and its seed, and returns its result.
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -30,6 +31,9 @@ from power_assets.home import Home
 
 Result = TypeVar("Result")
 CONNECT_SECONDS = 10
+
+# joblib replaces a worker that has grown, as one does that loads a pretrained model. No task is lost.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given", UserWarning)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from power_assets.errors import DamagedStoreError, PowerAssetsError
-from power_assets.home import Home
+from power_assets.home import FORMAT_VERSION, Home
 from power_assets.sources.intake import import_paths
 from power_assets.sources.upkeep import bring_up_to_date
 from power_assets.warehouse.query import query
@@ -124,7 +124,7 @@ def test_a_reader_names_a_damaged_part(home, newer_file):
 
 
 def test_a_home_of_a_newer_format_is_refused_untouched(tmp_path):
-    (tmp_path / "format.json").write_text(json.dumps({"format": 2}))
+    (tmp_path / "format.json").write_text(json.dumps({"format": FORMAT_VERSION + 1}))
     with pytest.raises(PowerAssetsError, match="upgrade"):
         Home.open(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["format.json"]

@@ -25,10 +25,11 @@ def by_day(column, key, days, level):
 
 def tables():
     """Each table's rows, and when each row is published."""
-    days, weeks = pd.date_range("2023-01-01", "2024-04-13"), pd.date_range("2023-01-07", "2024-04-06", freq="7D")
+    days, weeks = pd.date_range("2022-01-01", "2024-04-13"), pd.date_range("2023-01-07", "2024-04-06", freq="7D")
     balance = thermal(DAYS).assign(load_mw=hourly("load", DAYS, {"N": 5000, "S": 9000}, noise=0.1)["load"])
     weather = hourly("wind_speed_ms", DAYS, {"A001": 4}, "station", noise=0.2).assign(height_m=10)
     weather["temperature_c"] = 20 + weather["wind_speed_ms"].shift(-3)
+    weather["gust_ms"] = 2 * weather["wind_speed_ms"].shift(-1)
     price, costs = prices(DAYS), prices(DAYS).rename(columns={"price_brl_mwh": "cost_brl_mwh"})
     weekly, inflow = by_day("price_brl_mwh", "week_start", weeks, 250), by_day("gross_mw", "date", days, 9000)
     evening_before = price["time"].dt.normalize() - 4 * HOUR

@@ -43,6 +43,7 @@ def test_one_still_day_and_a_saturated_week_stay_in(weather):
     [
         ("speed", "wind_speed_ms", 0, 24),
         ("speed", "wind_speed_ms", 5.5, 12),
+        ("gust", "gust_ms", 12, 12),
         ("direction", "wind_direction_deg", 10, 24),
         ("temperature", "temperature_c", 19, 18),
         ("humidity", "humidity_pct", 20, 24),
@@ -64,7 +65,7 @@ def test_a_failing_period_is_left_out_whole_and_withdrawn(weather, fault):
     else:
         weather.loc[period, "speed"] = (weather["speed"] / 8).round(1)
     batch = checked(weather)
-    assert lost(batch, "wind_speed_ms") == list(period)
+    assert lost(batch, "wind_speed_ms") == lost(batch, "gust_ms") == list(period)
     assert lost(batch, "temperature_c") == []
     assert batch.withdrawn["wind_speed_ms"].sum() == len(period)
     assert "from 2021-01-21 to 2021-02-04" in batch.notes[0]

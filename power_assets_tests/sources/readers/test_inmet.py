@@ -9,14 +9,14 @@ def name(station, year=2020):
 
 def test_the_layout_from_2019():
     batch = read(inmet(ROW, "2020/01/01;0400 UTC;;;;;;;;").encode("latin-1"))
-    assert values(batch) == [["A001", "2020-01-01 03:00", 10, 0.8, 130, 25.1, 60, 970.5]]
+    assert values(batch) == [["A001", "2020-01-01 03:00", 10, 0.8, 130, 25.1, 60, 970.5, 5.5]]
     assert (batch.edition, batch.rejected) == ("A001 2020", [])
 
 
 def test_the_layout_to_2018_with_its_code_for_missing():
     text = inmet("2016-10-16;03:00;1001;1002;-9999;70;90;4;2,5;", header="DATA (YYYY-MM-DD);HORA (UTC)")
     batch = read(text.encode("latin-1"))
-    assert values(batch) == [["A001", "2016-10-16 03:00", 10, 2.5, 90, None, 70, 1001]]
+    assert values(batch) == [["A001", "2016-10-16 03:00", 10, 2.5, 90, None, 70, 1001, 4]]
     assert listed(batch) == [["missing_value", "temperature_c", "-9999.0"]]
 
 
@@ -29,6 +29,11 @@ def test_an_impossible_reading_costs_only_itself():
     batch = read(inmet(ROW.replace(";60;", ";108;")))
     assert values(batch, "wind_speed_ms", "humidity_pct") == [[0.8, None]]
     assert listed(batch) == [["impossible_reading", "humidity_pct", "108.0"]]
+
+
+def test_a_broken_anemometer_is_one_sensor_though_it_gives_two_columns():
+    rows = [f"2020/01/01;{hour:02}00 UTC;970;971;{20 + hour};60;130;999;999;" for hour in range(15)]
+    assert values(read(inmet(*rows)), "wind_speed_ms", "gust_ms", "temperature_c")[0] == [None, None, 20]
 
 
 def test_a_file_whose_decimal_commas_were_dropped_is_refused():

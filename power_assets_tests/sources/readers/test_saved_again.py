@@ -114,7 +114,7 @@ def test_every_layout_in_every_form(clean, form):
 def test_the_clean_rows_are_the_right_ones(clean):
     assert clean["balance.csv"][0] == ["N", "2021-02-03 03:00", 1.234, 1234.5, 0, 0, 12345.678, -1234.25]
     assert clean["dispatch.csv"][0][:7] == ["Maranhão 4 P0", "2024-09-01 03:00", "Maranhão IV", "N", 7, 1.5, 65.447]
-    assert clean["BRB_2016_MD.csv"] == [["BRB", "2016-02-29 16:00", 10, 2.5, 10, 20.5, 80, 1000.25]]
+    assert clean["BRB_2016_MD.csv"] == [["BRB", "2016-02-29 16:00", 10, 2.5, 10, 20.5, 80, 1000.25, None]]
 
 
 def test_a_semicolon_file_that_a_spreadsheet_split_at_its_decimal_commas():

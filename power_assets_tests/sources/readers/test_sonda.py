@@ -8,7 +8,7 @@ FORMATTED_HEADER = [
     ",,,,tmo,hgr,bar,plv,anm,anm2,anm,anm",
 ]
 # Day 60 of 2016 is 29 February. Speeds of 1 and 3 and directions of 350° and 30° take turns.
-FIRST_HOUR = ["2016-02-29 00:00", 10, 2, 10, 20.5, 80, 900.25]
+FIRST_HOUR = ["2016-02-29 00:00", 10, 2, 10, 20.5, 80, 900.25, None]
 
 
 def minutes(stamp=False, count=60):
@@ -69,8 +69,8 @@ def test_minutes_that_run_to_1440_mark_the_ends_of_intervals():
 def test_a_wind_tower_has_a_row_for_each_height():
     rows = (f"3;2016;60;29/02/2016 00:{m:02};{m};4.5;90;22.5;6.5;180;21.5" for m in range(0, 60, 10))
     assert values(read(lines(*rows), "TRI1602WD.csv")) == [
-        ["TRI", "2016-02-29 00:00", 25, 4.5, 90, 22.5, None, None],
-        ["TRI", "2016-02-29 00:00", 50, 6.5, 180, 21.5, None, None],
+        ["TRI", "2016-02-29 00:00", 25, 4.5, 90, 22.5, None, None, None],
+        ["TRI", "2016-02-29 00:00", 50, 6.5, 180, 21.5, None, None, None],
     ]
 
 

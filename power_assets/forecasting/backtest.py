@@ -10,7 +10,7 @@ from power_assets import parallel
 from power_assets.errors import NotEnoughDataError
 from power_assets.forecasting.blend import Blend
 from power_assets.forecasting.candidates import CANDIDATES
-from power_assets.forecasting.members.base import Member
+from power_assets.forecasting.members.base import Answers, Member
 from power_assets.forecasting.mixture import median_of
 from power_assets.forecasting.model import Model, ask, select
 from power_assets.forecasting.panel import Panel, View
@@ -66,8 +66,8 @@ def replay(
 
     champion, promotions = challengers[moments[0]], 0
     track = caught_up(Track.empty(panel, horizon), ready, [first, champion], moments[0], series)
-    pieces, errors, shares = [], [], []
-    with parallel.progress("Blending", len(origins)) as progress:
+    tasks, errors = [], []
+    with parallel.progress("Trying challengers", len(moments)) as progress:
         for moment, period, answers in zip(moments, periods, ready_answers, strict=True):
             if (challenger := challengers[moment]) is not champion and (
                 not champion.members or Trial.hold(track, list(ready), challenger, champion, moment).verdict()[0]
@@ -75,22 +75,29 @@ def replay(
                 champion, promotions = challenger, promotions + 1
             answers = answers | ask(champion.members, period, horizon) or ask(naive_members(panel), period, horizon)
             track = track.before(moment).extended(period, answers)
-            for origin in np.unique(period.origins):
-                cases = period.origins == origin
-                blend = Blend.learn(track, list(answers), origin)
-                pieces.append(blend.forecast(period[cases], select(answers, cases)))
-                shares.append(blend.shares(horizon))
-                progress.update()
+            tasks.append((track, period, answers))
             actual = panel.outcomes(period, np.arange(1, horizon + 1))
             misses = {name: np.abs(median_of(answer) - actual) for name, answer in answers.items()}
             errors.append(pd.DataFrame({name: miss.ravel() for name, miss in misses.items()}))
+            progress.update()
 
-    members = pd.DataFrame({"mae": pd.concat(errors).mean(), "weight": pd.DataFrame(shares).fillna(0).mean()})
+    pieces, shares = zip(*parallel.run(_blended, tasks, label="Blending"), strict=True)
+    members = pd.DataFrame({"mae": pd.concat(errors).mean(), "weight": pd.concat(shares).fillna(0).mean()})
     rows = _rows(panel, view, np.concatenate(pieces))
     if series is not None:
         rows = rows[rows["series"].isin(np.array(panel.series)[series])]
     ranked = members.astype(float).sort_values("mae").rename_axis("model").reset_index()
     return Backtest(rows, tuple(naive_members(panel)), ranked, len(moments) - 1, promotions)
+
+
+def _blended(track: Track, view: View, answers: Answers) -> tuple[NDArray, pd.DataFrame]:
+    """The cases' quantiles, and the members' shares at each origin."""
+    pieces, shares = [], []
+    for origin in np.unique(view.origins):
+        cases, blend = view.origins == origin, Blend.learn(track, list(answers), origin)
+        pieces.append(blend.forecast(view[cases], select(answers, cases)))
+        shares.append(blend.shares(pieces[-1].shape[1]))
+    return np.concatenate(pieces), pd.DataFrame(shares)
 
 
 def naive_members(panel: Panel) -> dict[str, Member]:

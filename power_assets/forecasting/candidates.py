@@ -64,7 +64,7 @@ CANDIDATES = {
     "chronos": _chronos(context=512),
     "chronos_days_off": _chronos(context=768, calendar=("rest",)),
     "chronos_calendar": _chronos(context=1024, calendar=("rest", "daylight")),
-    "chronos_daylight": _chronos(context=1024, calendar=("daylight",)),
+    "chronos_daylight": _chronos(context=512, calendar=("daylight",)),
     "bagged_svr": _from_a_paper("bagging.bagged_svr", members=10, kernel="linear", epsilon=0.01),
     "searched_mlp": _from_a_paper("genetic_search.GeneticSearch", kind="mlp", **_SEARCH),
     "searched_lstm": _from_a_paper("genetic_search.GeneticSearch", kind="lstm", **_SEARCH),

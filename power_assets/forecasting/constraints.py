@@ -21,7 +21,16 @@ def make_physical(view: View, quantiles: NDArray) -> NDArray:
             quantiles[..., 1], view.calendar.day[places], low[..., 0], daily_high[..., 0]
         )
     quantiles = np.sort(quantiles, axis=2).round(view.target.decimals) + 0.0
-    return _adding_up(view, quantiles)
+    return _adding_up(view, _as_published(view, quantiles))
+
+
+def _as_published(view: View, quantiles: NDArray) -> NDArray:
+    """A station that reads in tenths has its quantiles on tenths too."""
+    if (decimals := view.target.fewest_decimals) is None:
+        return quantiles
+    past = view.past(view.target.season)
+    is_finer = (np.abs(past - past.round(decimals)) > 1e-4).any(axis=1)
+    return np.where(is_finer[:, None, None], quantiles, quantiles.round(decimals))
 
 
 def _within_daily_cap(medians: NDArray, days: NDArray, low: NDArray, cap: NDArray) -> NDArray:

@@ -50,6 +50,8 @@ class Target:
     is_moved_by_revision: bool = False
     """Whether the blend is moved by the expected weekly revision, which its members see too few weeks to learn."""
     decimals: int = 2
+    fewest_decimals: int | None = None
+    """Where some publishers give fewer."""
 
     @property
     def step_name(self) -> str:
@@ -144,9 +146,10 @@ TARGETS = {
             "weather",
             "wind_speed_ms",
             members=(*BASELINES, *LEARNED, "anomalies", "chronos_daylight", *SEARCHED),
-            shares={"anomalies": 40, "scenarios": 6, "network": 2, "chronos_daylight": 5},
+            shares={"anomalies": 40, "scenarios": 3, "network": 4, "chronos_daylight": 4, "typical_course": 0},
             naive="same_time_yesterday",
             history=20 * 365 * DAY,
+            fewest_decimals=1,
         ),
     )
 }

@@ -83,6 +83,15 @@ def test_bands_hold_through_gaps_and_a_change_of_regime(home):
     assert 0.75 < rows["actual"].between(rows["p10"], rows["p90"]).mean() < 0.86
 
 
+def test_a_station_that_reads_in_tenths_is_forecast_in_tenths(home):
+    rows = hourly("wind_speed_ms", 10, {"A001": 5, "BRB": 5}, "station").assign(height_m=10)
+    rows.loc[rows["station"] == "A001", "wind_speed_ms"] = rows["wind_speed_ms"].round(1)
+    fill(home, "weather", rows)
+    rows = run_backtest(home, TARGETS["wind"], Request(model="anomalies"))[0].rows.set_index("series")[QUANTILES]
+    in_tenths = (rows == rows.round(1)).all(axis=1).groupby("series").mean()
+    assert in_tenths["A001"] == 1 and in_tenths["BRB"] < 0.1
+
+
 def test_a_price_at_the_floor_stays_inside_its_band_and_follows_the_new_years_floor(home):
     times = pd.date_range("2024-10-01", "2025-01-10", freq="h", tz=at(0).tz, inclusive="left")
     floor = np.where(times.year == 2024, 61.07, 58.60)

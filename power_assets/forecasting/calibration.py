@@ -23,7 +23,7 @@ class Trust(NamedTuple):
     """The independent origins that it takes to move halfway."""
 
 
-FORECAST_BAND, GUESSED_BAND = Trust(0.015, 6), Trust(0, 1)
+FORECAST_BAND, GUESSED_BAND = Trust(0.02, 12), Trust(0, 1)
 
 
 def stretch_of(record: Track, names: list[str], leads: NDArray, origin: int, weights: NDArray) -> NDArray:

@@ -63,7 +63,7 @@ def _forecast(case: View, leads: NDArray) -> NDArray:
 
 def _among_neighbours(leads: NDArray) -> NDArray:
     """(lead, lead): weights that smooth over neighbouring leads, the more widely the later they are."""
-    weights = np.exp(-8 * (leads[:, None] - leads) ** 2 / (leads - 0.999), dtype=np.float32)
+    weights = np.exp(-3 * (leads[:, None] - leads) ** 2 / (leads - 0.999), dtype=np.float32)
     return weights / weights.sum(0)
 
 

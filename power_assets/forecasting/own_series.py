@@ -23,7 +23,7 @@ TRIED_ORIGINS = 30
 CLOCK_COLUMNS = {fold(name) for name in ("hora", "horário", "hour", "time")}
 
 _HOURLY_MEMBERS = (*BASELINES, *LEARNED, "next_hour", "anomalies", "chronos_calendar")
-_SHARES = NETWORKS_FIRST | {"next_hour": 20, "anomalies": 5, "chronos_calendar": 8, "chronos": 8}
+_SHARES = NETWORKS_FIRST | {"next_hour": 20, "anomalies": 2, "chronos_calendar": 8, "chronos": 8}
 _HOURLY = Target("the file", "", "", "", "", _HOURLY_MEMBERS, _SHARES, refit_every=60 * 24, decimals=3)
 _SLOW = replace(_HOURLY, members=("last_value", *LEARNED, "chronos"), season=1, cadence=1, least=30, refit_every=60)
 TARGET_BY_STEP = {

@@ -127,6 +127,7 @@ TARGETS = {
             "pld_weekly",
             "price_brl_mwh",
             members=("last_value", *LEARNED, "chronos", *SEARCHED),
+            shares={"network": 3},
             inputs=("pld_hourly", "daily_load", *HYDROLOGY),
             step=WEEK,
             season=1,

@@ -101,12 +101,12 @@ def _least_error(errors: NDArray, counts: NDArray, prior: NDArray) -> NDArray:
     if size == 0:
         return prior
     errors, weights, ones = errors / size, prior, np.ones((len(prior), len(prior)))
+    # The heavy term holds the shares' sum at 1.
+    heavy = 1e4 * (counts.sum() + PRIOR_STRENGTH)
+    pull = PRIOR_STRENGTH * prior + heavy - TOLL * np.sqrt(counts.sum()) * (prior == 0)
     for _ in range(6):
         reweighted = counts / np.maximum(np.abs(errors @ weights), 0.03)
-        # The heavy term holds the shares' sum at 1.
-        heavy = 1e4 * (counts.sum() + PRIOR_STRENGTH)
         curvature = errors.T @ (errors * reweighted[:, None]) + PRIOR_STRENGTH * np.eye(len(prior)) + heavy * ones
         root = np.linalg.cholesky(curvature)
-        pull = PRIOR_STRENGTH * prior + heavy - TOLL * np.sqrt(counts.sum()) * (prior == 0)
         weights = nnls(root.T, np.linalg.solve(root, pull))[0]
     return weights / weights.sum()
